@@ -88,7 +88,7 @@ def _card_of(fighter: Combatant, card: Card, sight: Sight) -> FighterStatus:
         defence=card.defence if numbers else None,
         chips=tuple(_chips(fighter, card, sight)),
         resources=resources if numbers else (),
-        sheet=f"{crc32(msgspec.json.encode([fighter.max_hp, fighter.sheet])):x}" if own else "",
+        sheet=f"{crc32(msgspec.json.encode([fighter.max_hp, fighter.sheet, card.shape])):x}" if own else "",
     )
 
 

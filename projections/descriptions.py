@@ -94,18 +94,6 @@ class Chip(Description, frozen=True):
         return f"{label} ({self.ends})" if self.ends else label
 
 
-class Card(Description, frozen=True):
-    """What a rule system adds to a fighter's place in the order."""
-
-    defence: Annotated[Figure | None, doc("The number that attacks must reach.")] = None
-    initiative: Annotated[int | None, doc("What put them where they are in the order.")] = None
-    resources: Annotated[tuple[Resource, ...] | None, doc("By default, the facts that have a gauge.")] = None
-    chips: Annotated[
-        tuple[Chip, ...], doc("One with an effect's id rewords that effect's chip. Any other is added.")
-    ] = ()
-    unlisted: Annotated[tuple[str, ...], doc("The ids of effects that get no chip.")] = ()
-
-
 class Feature(Description, frozen=True):
     """One entry of a stat block, such as an attack or a trait."""
 
@@ -130,6 +118,19 @@ class StatBlock(Description, frozen=True):
     figures: Annotated[tuple[Figure, ...], doc("The line of main figures, such as AC, HP and speed.")] = ()
     abilities: Annotated[tuple[Figure, ...], doc("The table of abilities.")] = ()
     sections: Annotated[tuple[Section, ...], doc("Traits, actions and the rest.")] = ()
+
+
+class Card(Description, frozen=True):
+    """What a rule system adds to a fighter's place in the order."""
+
+    defence: Annotated[Figure | None, doc("The number that attacks must reach.")] = None
+    initiative: Annotated[int | None, doc("What put them where they are in the order.")] = None
+    resources: Annotated[tuple[Resource, ...] | None, doc("By default, the facts that have a gauge.")] = None
+    chips: Annotated[
+        tuple[Chip, ...], doc("One with an effect's id rewords that effect's chip. Any other is added.")
+    ] = ()
+    unlisted: Annotated[tuple[str, ...], doc("The ids of effects that get no chip.")] = ()
+    shape: Annotated[StatBlock | None, doc("What stands in for their stat block, in another shape.")] = None
 
 
 class Reminder(Description, frozen=True):

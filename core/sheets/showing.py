@@ -30,7 +30,7 @@ def stat_block_of(
     """The rule system's stat block for a sheet, typed or as stored, with the name and full HP filled in."""
     if fight:
         return stat_block_under(rules, name, hp, sheet, fight.options, fight.setup)
-    return _headed(rules.stat_block(_typed(rules, sheet)), name, hp)
+    return headed(rules.stat_block(_typed(rules, sheet)), name, hp)
 
 
 def stat_block_under(
@@ -38,7 +38,7 @@ def stat_block_under(
 ) -> StatBlock:
     """The same, under some house rules and a fight's own entries."""
     house, own = msgspec.convert(options, rules.options_type), msgspec.convert(setup, rules.setup_type)
-    return _headed(rules.stat_block_under(_typed(rules, sheet), house, own), name, hp)
+    return headed(rules.stat_block_under(_typed(rules, sheet), house, own), name, hp)
 
 
 def _typed(rules: AnyRules, sheet: object) -> Any:
@@ -46,7 +46,7 @@ def _typed(rules: AnyRules, sheet: object) -> Any:
     return sheet if isinstance(sheet, kind) else msgspec.convert(sheet, kind)
 
 
-def _headed(block: StatBlock, name: str, hp: int) -> StatBlock:
+def headed(block: StatBlock, name: str, hp: int) -> StatBlock:
     return replace(block, name=name, figures=(Figure("HP", str(hp)), *block.figures))
 
 

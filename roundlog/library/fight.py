@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from roundlog.core.authority import bar_to_undoing
 from roundlog.core.kit.table import check_has_tactics
 from roundlog.core.language.grammar import Word
-from roundlog.core.sheets.showing import sheets_of, stat_block_of
+from roundlog.core.sheets.showing import headed, sheets_of, stat_block_of
 from roundlog.core.words import fight_over
 from roundlog.events import commands as cmd
 from roundlog.events import limits
@@ -146,14 +146,16 @@ class Fight:
             return sheets_of(fighters, Sight(self._seat(viewer), self._writer.catch_up().combat))
 
     def stat_blocks(self, fighters: str | None = None, *, viewer: Viewer = None) -> dict[str, StatBlock]:
-        """The same `sheets`, as the rulebook would print them."""
+        """The same `sheets`, as the rulebook would print them, in any shape that has been taken."""
         with self._writer.lock:
             ids, combat = self.sheets(fighters, viewer=viewer), self._writer.moment.combat
             shown = [combat.fighters[id] for id in ids]
             return self._writer.referee().ask(
                 combat,
                 lambda scene: {
-                    f.id: stat_block_of(type(scene.rules), f.name, f.max_hp, f.sheet, combat.opened)
+                    f.id: headed(shape, f.name, f.max_hp)
+                    if (shape := scene.rules.card(scene.fighter(f.id)).shape)
+                    else stat_block_of(type(scene.rules), f.name, f.max_hp, f.sheet, combat.opened)
                     for f in shown
                 },
             )

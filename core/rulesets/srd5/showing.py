@@ -55,7 +55,12 @@ def card(me: Creature) -> Card:
             Resource("death saves failed", me.failures, 3),
         ]
     ac = armour_class(me, me.standing.bearing_on("defence", None, ()))
-    return Card(Figure("AC", str(ac)), me.initiative, tuple(resources), tuple(map(_chip, me.effects)))
+    chips = tuple(map(_chip, me.effects))
+    return Card(Figure("AC", str(ac)), me.initiative, tuple(resources), chips, shape=_in_shape(me))
+
+
+def _in_shape(me: Creature) -> StatBlock | None:
+    return stat_block(me.sheet, me.rules.book) if me.shape else None
 
 
 def _chip(effect: Active) -> Chip:

@@ -54,3 +54,20 @@ def test_undead_fortitude_keeps_a_shape_only_if_the_save_is_passed(blow, state):
 def test_a_heros_own_endurance_follows_the_failed_save_of_their_shape():
     fight = arena({"spells": ["true polymorph"]}, bo={"level": 5, "features": ["relentless endurance"]})
     fight.play("Ana: cast true polymorph Bo zombie; Orc: hit Bo 130; 1").has(bo="1, up, -polymorphed")
+
+
+@pytest.mark.parametrize("rules", [{}, REVISED])
+def test_a_druids_stat_block_is_the_wolfs_while_the_shape_lasts(rules):
+    def shown():
+        block = druid.fight.stat_blocks("Ana")["ana"]
+        figures = {each.label: each.value for each in (*block.figures, *block.abilities)}
+        return figures["AC"], figures["DEX"], druid.fight.status().fighters[0].sheet
+
+    druid = arena(DRUID, **rules)
+    own = shown()
+    druid.play("Ana: use wild shape wolf free")
+    ac, dexterity, version = shown()
+    assert (ac, dexterity) == ("13", "15 (+2)")
+    assert version != own[2]
+    druid.play("Ana: use true form free")
+    assert shown() == own
