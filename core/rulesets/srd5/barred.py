@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from roundlog.core.kit import Refusal
 from roundlog.core.language.names import listed
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.shorthand import true_name
 from roundlog.core.rulesets.srd5.parts import Creatures, own_limit, why_spared
 from roundlog.core.rulesets.srd5.use import Use
-from roundlog.events.refusal import Refusal
 
 
 def refuse(use: Use, target: Creature | None = None, targets: Creatures = (), **how: Any) -> None:
